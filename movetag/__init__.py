@@ -1,0 +1,1 @@
+"""Labels each sentence of a scientific abstract with its move."""

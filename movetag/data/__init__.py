@@ -1,0 +1,1 @@
+"""Labelled corpora: readers, label sets and the TFDS builder."""

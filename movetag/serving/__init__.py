@@ -1,0 +1,1 @@
+"""SavedModel export, and running an export locally or on TF Serving."""

@@ -1,0 +1,1 @@
+"""Text handling: sentence splitting, tokenising, headings."""

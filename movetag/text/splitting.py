@@ -11,9 +11,12 @@ import tensorflow as tf
 
 # Valid UTF-8 never holds this byte, so no text can be mistaken for it.
 _CUT = b"\xff"
+_TAIL_BYTES = 48
 
+_ANY = r"\C*"  # Bytes, not characters: a tail may start inside a character.
+_NO_BRACKET = r"[^()\[\]]*"
 # Exactly the characters of `str.isspace`.
-_SPACE = r"[\t-\r\x1c-\x20\x85\xa0\x{1680}\x{2000}-\x{200a}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}]"
+_SPACE = r"[\t-\r\x1c-\x1f\x85\pZ]"
 _BLANK_LINE = rf"(?:\n{_SPACE}*\n|\r{_SPACE}*\r|\x{{2029}})"
 _OPEN = r"""[(\["'“‘«`¿¡]"""
 _CLOSE = r"""[)\]"'”’»]"""
@@ -32,36 +35,35 @@ def _any_of(words: str) -> str:
     return "(?:" + "|".join(words.split()) + ")"
 
 
-def _ends_with(word: str) -> str:
-    return rf"(?:.*[^\pL\d.'’-])?(?:{word})\.{_SPACE}*"
-
-
-def _starts_with(pattern: str) -> str:
-    return rf"{_OPEN}*(?:{pattern}).*"
+def _word(pattern: str) -> str:
+    """Text whose last whole word matches."""
+    return rf"(?:{_ANY}[^\pL\d.'’/-])?(?:{pattern})"
 
 
 # Abbreviations that lead into something, and so end no sentence.
 _LEADING = _any_of(
-    r"(?i:e\.?g|i\.e|vs?\.s|vs|viz|cf|approx|incl|excl|w\.r\.t|a\.k\.a) v ie ca "
-    r"Dr Drs Mr Mrs Ms Prof Profs St Ste Mt Jr Univ Dept"
+    r"(?i:e\.g|i\.e|v\.s|w\.r\.t|a\.k\.a) [\d.]*[Vv]s viz [Cc]f [Aa]pprox incl excl esp eg ie ca "
+    r"Drs? Mrs? Ms Profs? Ste? Mt Univ Dept"
 )
 # Abbreviations that lead into a number or a code: "Fig. 2", "no. NCT01".
 _NUMBERING = _any_of(
-    r"(?i:figs?|tab|eqs?|eqn|refs?|nos?|nr|vols?|pp|ch|chap|sec|sect|suppl|reg|cat|ver|art|exp|av) "
-    r"c p Jan Feb Mar Apr Jun Jul Aug Sept? Oct Nov Dec"
+    r"(?i:figs?|tab|eqn?s?|refs?|nos?|nr|vols?|chaps?|sect?|suppl|reg|cat|ver|exp|max) Art Ch Rep "
+    r"c pp? Jan Feb Mar Apr Jun Jul Aug Sept? Oct Nov Dec"
 )
+_COMPANY = _any_of(r"Inc Ltd Co Corp Pvt Bros B\.V")
 # Abbreviations that may end a sentence, and more often do not.
 _TRAILING = _any_of(
-    r"(?:\pL{1,2}\.)+\pL al etc resp spp? ssp subsp var cv pv sv nov Inc Ltd Co Corp Bros Sr "
-    r"Proc Conf Symp Int Natl Acad Sci Soc Am Phys Rev Lett Chem Biol Med Comput Math Trans"
+    rf"{_COMPANY} (?:\pL{{1,2}}\.)+\pL al v resp [Ss]pp? ssp subspp? var cv pv sv Jr Sr Proc Conf "
+    r"Symp Int Natl Acad Sci Soc Am Phys Rev Lett Chem Biol Med Appl Commun Comput Math Trans"
 )
-# A capital is an initial after a name, another initial or an opening; elsewhere it is "vitamin D".
-_INITIAL = (
-    rf"(?:(?:.*(?:[(\[]|\bby{_SPACE}+|\b[A-Z][a-z]+{_SPACE}+))?)"
-    rf"(?:\p{{Lu}}\.?-)?\p{{Lu}}\.{_SPACE}*"
-)
+# Abbreviations that close a phrase, so that a capitalised word after one starts a sentence.
+_CLOSING = _any_of(r"etc [btq]\.i\.d [oqb]\.d p\.o i\.[vpm] s\.c [ap]\.m")
+# A capital is an initial after a name, an initial or a bracket, but not in "25 degrees C".
+_INITIAL = rf"(?:{_ANY}(?:[(\[]|\b(?:by|[A-Z][a-z]+,?){_SPACE}+))?(?:[A-Z]\.?-)?\p{{Lu}}"
 _LETTERED = r"(?i:group|arm|type|phase|stage|grade|class|vitamin|hepatitis|study|part|factor) [A-Z]"
-_LIST_NUMBER = rf"(?:.*[:;]{_SPACE}*)?(?:\d{{1,2}}|[ivx]{{1,3}}|[IVX]{{1,3}}|[a-e])\.{_SPACE}*"
+_LIST_NUMBER = rf"(?:{_ANY}[:;]{_SPACE}+)?(?:\d{{1,2}}|[ivx]{{1,3}}|[IVX]{{1,3}}|[a-e])"
+# Seven words or more with no capital: in such text a small letter may start a sentence.
+_UNCASED_SENTENCE = rf"[^A-Z]*(?: [^A-Z ]+){{6}}(?:[a-z]{{3}}|[\d%)])\.{_SPACE}+"
 
 _OPENING_WORD = _any_of(
     "The This That These Those There Their They It Its We Our An All Both Each Most Some No "
@@ -70,12 +72,14 @@ _OPENING_WORD = _any_of(
     "Moreover Furthermore Further Finally First Second Then Also But Yet Such One Two Three Many "
     "Other Overall Additionally Patients Participants Subjects Data Results Methods Conclusions?"
 )
-_SURE_START = _starts_with(rf"{_OPENING_WORD}\b|A{_SPACE}|[A-Z]{{5,}}:")
-# A capital, a number, a symbol, or a name such as "mRNA", "p53", "t-tests" or "β-blockers".
-_LIKELY_START = _starts_with(
-    r"""[^\p{Ll}(\["'“‘«`¿¡,;:.)\]=]|\p{Greek}|[a-z]+-?[A-Z\d]|[a-z]-|(?:[ivx]+|[a-e])\)"""
+_SURE_START = rf"{_OPEN}*(?:{_OPENING_WORD}\b|A{_SPACE}|[A-Z]{{5,}}:)"
+# A capital, a number, a symbol, "(b)", or a name such as "mRNA", "p53", "t-tests" or "β-blockers".
+_LIKELY_START = (
+    rf"""{_OPEN}*(?:[^\p{{Ll}}(\["'“‘«`¿¡,;:.!?)\]=]"""
+    r"|\p{Greek}|[a-z]+-?[A-Z\d]|[a-z]-|(?:[ivx]+|[a-z])\))"
 )
-_NUMBER_START = _starts_with(r"[#:]|[A-Z]*-?\d|[IVX]+\b|[A-Z]{2,}[-/]")
+_NUMBER_START = rf"{_OPEN}*(?:#|[A-Z]*-?\d|[IVX]+\b|[A-Z]{{2,}}[-/])"
+_CONTINUATION = _any_of("and or was were is are had who [Gg]ov [Cc]om [Oo]rg") + r"\b"
 
 
 def split_sentences(text: tf.Tensor) -> tf.RaggedTensor:
@@ -107,20 +111,36 @@ def split_texts(texts: Sequence[str]) -> list[list[str]]:
 def _ends_sentence(pieces: tf.Tensor) -> tf.Tensor:
     """Whether the cut after each piece stands: [P] -> [P]."""
     following = tf.concat([pieces, [""]], 0)[1:]
+    # Most rules need only the last word or two, and run several times faster on just those.
+    starts = tf.maximum(tf.strings.length(pieces) - _TAIL_BYTES, 0)
+    tails = tf.strings.substr(pieces, starts, tf.fill(tf.shape(starts), _TAIL_BYTES))
+
+    def piece(pattern: str) -> tf.Tensor:
+        return tf.strings.regex_full_match(pieces, pattern)
 
     def before(pattern: str) -> tf.Tensor:
-        return tf.strings.regex_full_match(pieces, f"(?s){pattern}")
+        return tf.strings.regex_full_match(tails, rf"(?:{pattern})\.{_SPACE}*")
 
     def after(pattern: str) -> tf.Tensor:
-        return tf.strings.regex_full_match(following, f"(?s){pattern}")
+        return tf.strings.regex_full_match(following, rf"(?:{pattern}){_ANY}")
 
-    forced = before(rf".*(?:{_BLANK_LINE}|{_FULL_WIDTH_STOP}){_SPACE}*")
-    never = before(f"{_ends_with(_LEADING)}|{_LIST_NUMBER}")
-    numbering = before(_ends_with(_NUMBERING)) & after(_NUMBER_START)
-    doubtful = before(f"{_ends_with(_TRAILING)}|{_INITIAL}") & ~before(_ends_with(_LETTERED))
-    bracketed = before(r".*[(\[][^()\[\]]*") & after(r"[^()\[\]]*[)\]].*")
-    starts = tf.where(doubtful | bracketed, after(_SURE_START), after(_LIKELY_START))
-    return forced | (starts & ~never & ~numbering)
+    forced = piece(rf"{_ANY}(?:{_BLANK_LINE}|{_FULL_WIDTH_STOP}){_SPACE}*")
+    joined = (
+        before(f"{_word(_LEADING)}|{_LIST_NUMBER}")
+        | after(_CONTINUATION)
+        | (before(_word(_NUMBERING)) & after(_NUMBER_START))
+        | (before(_word(_COMPANY)) & after("All rights"))  # A copyright notice is one unit.
+    )
+    initial = before(_INITIAL) | (before(_word("[A-Z]")) & after(r"[A-Z]\."))
+    bracketed = piece(rf"{_ANY}[(\[]{_NO_BRACKET}") & after(rf"{_NO_BRACKET}[)\]]")
+    closing = before(_word(_CLOSING))
+    doubtful = (
+        before(_word(_TRAILING)) | closing | bracketed | (initial & ~before(_word(_LETTERED)))
+    )
+    sure = after(_SURE_START) | (closing & after("[A-Z][a-z]"))
+    plain = before(_word("[a-z]{6,}")) | piece(_UNCASED_SENTENCE)
+    likely = after(_LIKELY_START) | (plain & after("[a-z]{2}"))
+    return forced | (tf.where(doubtful, sure, likely) & ~joined)
 
 
 def _split(text: tf.Tensor, separator: bytes) -> tuple[tf.Tensor, tf.Tensor]:

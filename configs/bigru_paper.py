@@ -1,0 +1,7 @@
+from ml_collections import ConfigDict
+
+from bigru_tf.config import default_config
+
+
+def get_config() -> ConfigDict:
+    return default_config()

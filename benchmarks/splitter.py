@@ -10,6 +10,7 @@ import itertools
 import timeit
 from collections.abc import Sequence
 from pathlib import Path
+from typing import cast
 
 import nupunkt
 import tensorflow as tf
@@ -55,7 +56,7 @@ def _print_scores(splits: dict[str, _Split]) -> None:
     for name, truth in splits.items():
         texts = [" ".join(sentences) for sentences in truth]
         ours = boundary_f1(truth, split_texts(texts))
-        theirs = boundary_f1(truth, [nupunkt.sent_tokenize(text) for text in texts])
+        theirs = boundary_f1(truth, cast(_Split, [nupunkt.sent_tokenize(text) for text in texts]))
         print(f"{name:<18}{len(truth):>10}{ours:>10.2f}{theirs:>10.2f}")
 
 

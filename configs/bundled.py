@@ -1,0 +1,55 @@
+from ml_collections import ConfigDict
+
+from bigru_tf.config import default_config
+
+_FINDING = ("RESULTS", "CONCLUSIONS")
+_FROM_HEADINGS = {"variant": "closing_as_other", "merge_openings": True}
+
+
+def get_config() -> ConfigDict:
+    config = default_config()
+    config.labels = ("BACKGROUND", "OBJECTIVE", "METHODS", "RESULTS", "CONCLUSIONS", "OTHER")
+    config.corpora = (
+        {"name": "rct", **_FROM_HEADINGS},
+        {"name": "structured", "weight": 0.7, **_FROM_HEADINGS},
+        {
+            "name": "coda19",
+            "test": "test_expert",
+            "label_map": {"purpose": "OBJECTIVE", "method": "METHODS", "finding": _FINDING},
+        },
+        {"name": "csabstruct", "weight": 2, "label_map": {"method": "METHODS", "result": _FINDING}},
+        {"name": "arxiv_cs", "weight": 4},
+        {
+            "name": "samd",
+            "weight": 2,
+            "label_map": {
+                "BAC": "BACKGROUND",
+                "GAP": "BACKGROUND",
+                "PUR": "OBJECTIVE",
+                "MTD": "METHODS",
+                "RST": "RESULTS",
+                "CLN": "CONCLUSIONS",
+                "CTN": "CONCLUSIONS",
+                "IMP": "CONCLUSIONS",
+            },
+        },
+    )
+
+    config.backbone = "hf://sentence-transformers/all-MiniLM-L6-v2"
+    config.embedding_dim = 96
+    config.filters = 128
+    config.units = 96
+    config.mean_pooling = True
+    config.skip_connection = True
+    config.max_words = 128
+    config.dropout = 0.3
+    config.word_dropout = 0.15
+
+    config.epochs = 4
+    config.learning_rate = 3e-3
+    config.schedule = "cosine"
+    config.warmup_share = 0.02
+    config.clip_norm = 1.0
+    config.select_by = "accuracy"
+    config.calibrate = True
+    return config

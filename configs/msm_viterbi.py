@@ -1,0 +1,9 @@
+from ml_collections import ConfigDict
+
+from msm_tf.config import default_config
+
+
+def get_config() -> ConfigDict:
+    config = default_config()
+    config.viterbi = True
+    return config

@@ -1,0 +1,1 @@
+"""Reads the files that users have. Each format has a module that yields Records."""

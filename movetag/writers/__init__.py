@@ -1,0 +1,1 @@
+"""Writes results. Each format has a module with `write(results, file, layout)`."""

@@ -13,8 +13,8 @@ from movetag.serving import contract
 from movetag.serving.client import RemoteModel
 from movetag.serving.loading import open_model
 from tests.serving import servers
+from tests.tiny import FAMILIES
 
-FAMILIES = ("bigru_paper", "msm_paper")
 TEXTS = [
     'Falls are common. We gave 5\xa0µg of "drug\\A" to 40 adults. Pain fell.\n\nIt works 😀',
     "",

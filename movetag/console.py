@@ -1,8 +1,10 @@
 """What every command does the same way: flags, help, log lines and exit statuses."""
 
 import contextlib
+import ctypes
 import logging
 import os
+import platform
 import sys
 from collections.abc import Callable, Sequence
 from typing import NoReturn
@@ -27,13 +29,24 @@ def parse_flags(values: flags.FlagValues, argv: Sequence[str], usage: str | None
         raise UsageError(f"{str(error).rstrip('.?')}. --help lists the flags.") from None
 
 
+def prepare_process() -> None:
+    """Settings that suit a process of our own, but that a library must not force on its host."""
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    if platform.libc_ver()[0] == "glibc":
+        # By default malloc hands each large tensor back to the kernel, and the next batch pays to
+        # fault those pages in again. On a virtual machine that can cost more than the arithmetic.
+        trim_threshold, top_pad, mmap_threshold = -1, -2, -3
+        for option, megabytes in ((trim_threshold, 1024), (top_pad, 64), (mmap_threshold, 32)):
+            ctypes.CDLL(None).mallopt(option, megabytes << 20)
+
+
 def run(command: Callable[[Sequence[str]], int]) -> NoReturn:
     """Runs `command` on the command line's arguments and exits with its status."""
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    log = logging.getLogger("movetag")
-    log.addHandler(logging.StreamHandler())
-    log.setLevel(logging.INFO)
-    log.propagate = False
+    prepare_process()
+    for log in map(logging.getLogger, ("bigru_tf", "msm_tf", "movetag")):
+        log.addHandler(logging.StreamHandler())
+        log.setLevel(logging.INFO)
+        log.propagate = False
     try:
         status = command(sys.argv[1:])
         sys.stdout.flush()

@@ -37,3 +37,11 @@ def exports(tmp_path_factory, corpus, request):
             return self.setdefault(name, workdir / "export" / "1")
 
     return Exports()
+
+
+@pytest.fixture(scope="session")
+def small_bert():
+    """Tests that use this are marked `hub`."""
+    from movetag import bert
+
+    return bert.load("hf://google/bert_uncased_L-2_H-128_A-2")

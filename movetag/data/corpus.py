@@ -33,13 +33,13 @@ def split_file(folder: Path, split: str) -> Path | None:
 
 def read_corpus(path: Path) -> list[Abstract]:
     """Every abstract of one file. The content tells the format."""
-    return list(stream_corpus(path))
+    if abstracts := list(stream_corpus(path)):
+        return abstracts
+    raise InputError(f"{path} is empty. A corpus file needs at least one labelled abstract.")
 
 
 def stream_corpus(path: Path) -> Iterator[Abstract]:
-    first = next((line for _, line in _lines(path) if line.strip()), None)
-    if first is None:
-        raise InputError(f"{path} is empty. A corpus file needs at least one labelled abstract.")
+    first = next((line for _, line in _lines(path) if line.strip()), "")
     parse = _parse_json_lines if first.lstrip().startswith("{") else _parse_text
     return parse(path, _lines(path))
 
@@ -127,7 +127,9 @@ def _parse_json_lines(path: Path, lines: _Lines) -> Iterator[Abstract]:
 def _strings(place: str, record: object, key: str) -> tuple[str, ...]:
     values = record.get(key) if isinstance(record, dict) else None
     if not (
-        isinstance(values, list) and values and all(isinstance(v, str) and v.strip() for v in values)
+        isinstance(values, list)
+        and values
+        and all(isinstance(v, str) and v.strip() for v in values)
     ):
         raise InputError(
             f'{place}: "{key}" is missing, empty or holds something other than text. Write '

@@ -41,7 +41,9 @@ def _corpus(entry: Mapping[str, Any], root: str, variant: str) -> Corpus:
     if "name" not in entry or not set(entry) <= set(_KEYS):
         raise UsageError(f"{where} needs a name, and may have only these keys: {', '.join(_KEYS)}.")
     scheme = Scheme(
-        entry.get("variant", variant), entry.get("label_map", {}), entry.get("merge_openings", False)
+        entry.get("variant", variant),
+        entry.get("label_map", {}),
+        entry.get("merge_openings", False),
     )
     weight = entry.get("weight", 1.0)
     if scheme.variant not in VARIANTS:

@@ -14,8 +14,9 @@ def locate(data: str, split: str) -> Path | None:
     if not folder.is_dir():
         if data.partition("/")[0] == _TFDS_NAME:
             return None
+        problem = "is not a folder" if folder.exists() else "does not exist"
         raise UsageError(
-            f"corpus {data} is not a folder. Give a folder with train, dev and test files, or a "
+            f"corpus {data} {problem}. Give a folder with train, dev and test files, or a "
             f"TFDS name such as {_TFDS_NAME}/20k."
         )
     path = split_file(folder, split)

@@ -43,7 +43,9 @@ def signatures(
     }
 
 
-def _within_limits(split: Callable[[tf.Tensor], tf.RaggedTensor], text: tf.Tensor) -> tf.RaggedTensor:
+def _within_limits(
+    split: Callable[[tf.Tensor], tf.RaggedTensor], text: tf.Tensor
+) -> tf.RaggedTensor:
     """Splits the rows, in such a way that no row can fail the batch that a server put it in."""
     text = tf.where(tf.strings.length(text) > contract.MAX_BYTES, "", text)
     abstracts = split(tf.strings.unicode_transcode(text, "UTF-8", "UTF-8", errors="replace"))
@@ -65,7 +67,9 @@ def _scores(model: keras.Model, pipeline: Pipeline, tokens: Tokens, labels: int)
     def run_chunk(start: tf.Tensor, scores: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         length = rows.length[start]
         lengths = rows.length[start : start + tf.maximum(pipeline.chunk_tokens // length, 1)]
-        end = start + tf.math.count_nonzero(lengths * _LONGEST_OVER_SHORTEST >= length, dtype=tf.int32)
+        end = start + tf.math.count_nonzero(
+            lengths * _LONGEST_OVER_SHORTEST >= length, dtype=tf.int32
+        )
         chunk = rows.take(tf.range(start, end))
         width = tf.reduce_max(chunk.sentences)
         logits = model(pipeline.inputs(tokens, chunk, length, width), training=False)  # [B, S, K]

@@ -71,7 +71,7 @@ def train(
     os.environ["KERAS_BACKEND"] = hardware.backend
     trainer = engine.create(hardware)
     if not trainer.is_chief:
-        logging.getLogger("movetag").setLevel(logging.WARNING)
+        logging.disable(logging.INFO)
     from movetag.training import run
 
     run.train(config, data, workdir, trainer)

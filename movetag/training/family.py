@@ -1,10 +1,11 @@
 """What a model family supplies to the shared loop and exporter."""
 
 import abc
+import contextlib
 import dataclasses
 import importlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -63,3 +64,14 @@ class Family(abc.ABC):
 def of(config: ConfigDict) -> Family:
     """A family is a package whose `family` module has a `FAMILY`."""
     return importlib.import_module(f"{config.family}.family").FAMILY
+
+
+@contextlib.contextmanager
+def precision(config: ConfigDict) -> Iterator[None]:
+    """Models made inside this compute in `config.precision`. Others, and so exports, in float32."""
+    before = keras.config.dtype_policy()
+    keras.config.set_dtype_policy(config.precision)
+    try:
+        yield
+    finally:
+        keras.config.set_dtype_policy(before)

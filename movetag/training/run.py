@@ -42,8 +42,7 @@ def train(config: ConfigDict, data: str, workdir: Workdir, engine: Engine) -> No
 
     saved = checkpoints.read_newest(workdir.checkpoints)
     keras.utils.set_random_seed(config.seed)
-    keras.config.set_dtype_policy(config.precision)
-    with engine.scope():
+    with engine.scope(), family.precision(config):
         if saved:
             blueprint = Blueprint.read(workdir.blueprint)
             model = family.of(config).model(config, blueprint)
@@ -52,7 +51,6 @@ def train(config: ConfigDict, data: str, workdir: Workdir, engine: Engine) -> No
         else:
             sentences = [sentence for example in examples.train for sentence in example.sentences]
             blueprint, model = family.of(config).start(config, examples.labels, sentences)
-    keras.config.set_dtype_policy("float32")
     if config.teacher:
         examples = teacher.teach(config, examples)
     pipeline = family.of(config).pipeline(config, blueprint)

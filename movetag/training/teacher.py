@@ -22,20 +22,20 @@ def teach(config: ConfigDict, splits: Splits) -> Splits:
     teacher = loading.open_model(config.teacher)
     translation = _translation(teacher.labels, splits.labels)
 
-    def targets(prediction: contract.Prediction) -> np.ndarray:
-        shared = (prediction.probabilities + 1e-9) @ translation
+    def targets(probabilities: np.ndarray) -> np.ndarray:
+        shared = (probabilities + 1e-9) @ translation
         return shared / shared.sum(1, keepdims=True)
 
     _log.info("The teacher is labelling the training abstracts.")
     extra = [
-        Example(
-            tuple(p.sentences), np.ones((len(p.sentences), len(splits.labels)), bool), targets(p)
-        )
-        for p in _label_unlabelled(teacher, config.unlabelled)
+        Example(sentences, np.ones((len(sentences), len(splits.labels)), bool), targets(taught))
+        for sentences, taught in _unlabelled(teacher, config.unlabelled)
     ]
     predictions = evaluation.predict(teacher, [example.sentences for example in splits.train])
     train = [
-        dataclasses.replace(example, taught=config.teacher_weight * targets(prediction))
+        dataclasses.replace(
+            example, taught=config.teacher_weight * targets(prediction.probabilities)
+        )
         for example, prediction in zip(splits.train, predictions, strict=True)
     ]
     weights = splits.weights + [config.unlabelled_weight] * len(extra)
@@ -53,11 +53,15 @@ def _translation(teacher: Sequence[str], student: Sequence[str]) -> np.ndarray:
     return same
 
 
-def _label_unlabelled(teacher: contract.Model, path: str) -> list[contract.Prediction]:
-    if not path:
-        return []
-    texts = [record.text for record in movetag.read(path)]
-    predictions = [p for p in teacher.label_text(texts) if p.sentences]
-    if not predictions:
+def _unlabelled(teacher: contract.Model, path: str) -> list[tuple[tuple[str, ...], np.ndarray]]:
+    """Sentences and probabilities, from any file that `movetag predict` reads."""
+    found = []
+    for result in movetag.Tagger(teacher).pipe(movetag.read(path) if path else ()):
+        if result.failed:
+            _log.warning("warning: %s: skipped. %s", result.record.place, result.note)
+        elif result.sentences:
+            probabilities = np.array([list(s.probabilities.values()) for s in result.sentences])
+            found.append((tuple(s.text for s in result.sentences), probabilities))
+    if path and not found:
         raise InputError(f"{path} holds no abstract. Give --config.unlabelled another file.")
-    return predictions
+    return found

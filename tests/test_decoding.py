@@ -1,0 +1,43 @@
+import itertools
+
+import numpy as np
+import pytest
+import tensorflow as tf
+
+from movetag.data.labels import Example
+from movetag.decoding import viterbi
+from movetag.training import calibration
+from tests import tiny
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_viterbi_equals_brute_force(seed):
+    random, counts = np.random.default_rng(seed), [5, 1, 0, 3, 2, 4]
+    scores, transitions = random.normal(size=(6, 5, 3)), 2 * random.normal(size=(4, 4))
+    found = viterbi(tf.constant(scores), tf.constant(counts), tf.constant(transitions)).numpy()
+    for row, count, labels in zip(scores, counts, found, strict=True):
+        totals = {
+            path: row[range(count), path].sum() + transitions[(3, *path), (*path, 3)].sum()
+            for path in itertools.product(range(3), repeat=count)
+        }
+        assert tuple(labels[:count]) == max(totals, key=totals.get)
+
+
+def test_dev_chooses_the_order_weight_and_confidence_follows_the_label():
+    examples = [Example(("a", "b"), np.eye(2, dtype=bool))] * 20
+    scores = np.log([[0.9, 0.1], [0.6, 0.4]] * 20)  # wrong on every second sentence
+    transitions = calibration.count_transitions(examples)
+    np.testing.assert_allclose(np.exp(transitions[2]), np.array([21, 1, 1]) / 23)
+    tuned = calibration.tune(tiny.config("bigru_cnn"), "AB", {"d": examples}, scores, transitions)
+    assert tuned.decoder.order_weight == 0.1 and tuned.headline == 1
+    outcomes = calibration.decode(tuned.decoder, "AB", examples, scores)
+    np.testing.assert_allclose(outcomes.confidence[:2], [0.9, 0.4], rtol=1e-5)
+
+
+def test_the_temperature_undoes_overconfidence():
+    random = np.random.default_rng(0)
+    logits = 2 * random.normal(size=(5000, 4))
+    gold = (logits + random.gumbel(size=logits.shape)).argmax(1)
+    assert calibration.fit_temperature(2 * logits, np.eye(4)[gold] > 0) == pytest.approx(
+        2, rel=0.06
+    )

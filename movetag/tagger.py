@@ -76,7 +76,7 @@ class Tagger:
     ) -> list[Sentence]:
         sections, names = document.sections, self._model.labels
         if is_raw:
-            texts, places = prediction.sentences, list(document.locate(prediction.sentences))
+            texts, places = prediction.sentences, document.locate(prediction.sentences)
         else:
             texts, places = document.parts(), [(i, s.start) for i, s in enumerate(sections)]
         labels, probabilities = prediction.labels, prediction.probabilities.astype(np.float64)

@@ -14,6 +14,7 @@ from movetag.errors import InputError
 from movetag.readers import streams
 from movetag.records import Record
 
+_BLANK = b" \t\r\n\0\xef\xbb\xbf\xfe\xff"  # Whitespace and byte order marks, in any encoding.
 _BINARY = {
     b"%PDF": "this is a PDF. Copy the abstract into a text file, or export the reference as RIS.",
     b"\xd0\xcf\x11\xe0": "this is an old or encrypted Office file. Save it as a plain .xlsx.",
@@ -60,11 +61,11 @@ def read_stream(stream: IO[bytes], name: str, column: str | None) -> Iterator[Re
     for magic, refusal in _BINARY.items():
         if data.head.startswith(magic):
             raise InputError(refusal)
+    if data.is_whole and not data.head.strip(_BLANK):
+        return iter(())
     head, text = streams.decoded(data)
     if head.count("\0") > 2 + len(head) // 10:
         raise InputError("this is a binary file, or UTF-16 with no byte order mark. Save as UTF-8.")
-    if not head.strip() and data.is_whole:
-        return iter(())
     format = _format(head, PurePath(name.lower().removesuffix(".gz")).suffix, column)
     if format in _REFUSALS:
         raise InputError(_REFUSALS[format])
@@ -95,7 +96,7 @@ def _format(head: str, extension: str, column: str | None) -> str:
             return "delimited"
     if format:
         return format
-    if extension in _TABLE_EXTENSIONS:
+    if extension in _TABLE_EXTENSIONS and head.strip():
         return "delimited"
     if extension in _TAGGED_EXTENSIONS:
         raise InputError(

@@ -41,12 +41,11 @@ def by_key(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
 
 def first(values: dict[str, Any], keys: Iterable[str]) -> str:
     """The text under the first of `keys` that has any."""
-    for name in keys:
-        if name in values:
-            value = values[name]
-            value = value[0] if isinstance(value, list) else value
-            if isinstance(value, str | int) and (text := markup.one_line(str(value))):
-                return text
+    for name in filter(values.__contains__, keys):
+        value = values[name]
+        value = value[0] if isinstance(value, list) else value
+        if isinstance(value, str | int) and (text := markup.one_line(str(value))):
+            return text
     return ""
 
 

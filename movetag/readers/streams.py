@@ -6,8 +6,6 @@ import zlib
 from collections.abc import Iterator
 from typing import IO, Any, TextIO
 
-import charset_normalizer
-
 from movetag.errors import InputError
 
 MAX_RECORD_CHARACTERS = 32_000_000
@@ -86,19 +84,21 @@ def unpacked(stream: IO[bytes]) -> Peeked:
 
 def decoded(stream: Peeked) -> tuple[str, TextIO]:
     """The start of the text, and all of it, with every kind of line end as "\\n"."""
+    from bs4 import UnicodeDammit
+
     end = len(stream.head)
     if not stream.is_whole:  # Do not end the sample inside a character.
         end -= end % 2
         while not stream.head[end - 2 : end].isascii():
             end -= 2
-    match = charset_normalizer.from_bytes(
-        stream.head[:end], cp_isolation=["utf_8", "utf_16", "cp1252"], preemptive_behaviour=False
-    ).best()
-    if match is None:
-        raise InputError("this is not UTF-8, UTF-16 or Windows-1252 text. Save it as UTF-8.")
-    encoding = "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+    # It goes by the byte order mark, else takes the first of these that fits. Statistical
+    # detectors read English UTF-8 with a few symbols in it as Windows-1252.
+    sample = UnicodeDammit(stream.head[:end], user_encodings=["utf-8", "windows-1252"])
+    encoding = sample.original_encoding or "utf-8"
     head = io.TextIOWrapper(io.BytesIO(stream.head), encoding, "replace").read(1 << 18)
-    return head, io.TextIOWrapper(io.BufferedReader(stream), encoding, "replace")
+    text = io.TextIOWrapper(io.BufferedReader(stream), encoding, "replace")
+    text.read(head.startswith("\ufeff"))
+    return head.removeprefix("\ufeff"), text
 
 
 def lines(text: TextIO) -> Iterator[tuple[int, str]]:

@@ -1,9 +1,8 @@
 """From a record's raw abstract to the plain sections that are split and labelled."""
 
-import bisect
 import dataclasses
-import itertools
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 
 from movetag.records import Record
 from movetag.serving.contract import MAX_BYTES, MAX_SENTENCES
@@ -17,7 +16,9 @@ TOO_LONG = (
 )
 NO_ABSTRACT = "No abstract."
 NOT_ENGLISH = "The text does not look like English, so its labels are not reliable."
-LOST_CHARACTERS = "Some characters (\ufffd) were not readable. Export or save the file as UTF-8."
+GARBLED = "Some characters look garbled by a wrong encoding. Export the file again as UTF-8."
+# A byte that could not be decoded, or UTF-8 that was once read as Windows-1252.
+_GARBLED = re.compile("\ufffd|â€|â‰|[ÂÃÎ][\xa1-\xbf]")
 
 
 @dataclasses.dataclass(slots=True)
@@ -36,15 +37,16 @@ class Document:
         """The text without headings. A blank line ends each section's last sentence."""
         return "\n\n".join(self.parts())
 
-    def locate(self, sentences: Sequence[str]) -> Iterator[tuple[int, int]]:
+    def locate(self, sentences: Sequence[str]) -> list[tuple[int, int]]:
         """For each sentence of `body()`, its section's index and its start in `text`."""
-        body, position = self.body(), 0
-        offsets = [0, *itertools.accumulate(s.end - s.start + 2 for s in self.sections)]
+        index, position, places = 0, self.sections[0].start, []
         for sentence in sentences:
-            found = body.index(sentence, position)
+            while (found := self.text.find(sentence, position, self.sections[index].end)) < 0:
+                index += 1
+                position = self.sections[index].start
+            places.append((index, found))
             position = found + len(sentence)
-            index = bisect.bisect(offsets, found) - 1
-            yield index, self.sections[index].start + found - offsets[index]
+        return places
 
 
 def prepare(record: Record) -> Document:
@@ -62,8 +64,8 @@ def prepare(record: Record) -> Document:
         return Document(notes=[NO_ABSTRACT, *document.notes])
     if language.is_foreign(document.text):
         document.notes.append(NOT_ENGLISH)
-    if "\ufffd" in document.text:
-        document.notes.append(LOST_CHARACTERS)
+    if not document.text.isascii() and _GARBLED.search(document.text):
+        document.notes.append(GARBLED)
     return document
 
 

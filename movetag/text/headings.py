@@ -1,7 +1,7 @@
 """Cuts plain text into sections at the authors' headings."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from movetag.text import heading_words
@@ -23,7 +23,7 @@ class _Heading(NamedTuple):
     sure: bool  # "Methods:" is a heading anywhere. "Methods We …" is one only among others.
 
 
-_CAPITALISED = re.compile(r"[A-Z](?:[a-z]++|[A-Z]+(?![a-z]))")
+_CAPITALISED = re.compile(r"[A-Z](?:[a-z]++|[A-Z]{1,30}(?![a-z]))")
 _OPENERS = frozenset(form for w in heading_words.OPENERS for form in (w.capitalize(), w.upper()))
 _WORD = re.compile(r" ?([A-Z]+(?![a-z])|[A-Z]?[a-z]++|[&/,])(?:\([sS]\)|['’][sS]?)?")
 _ENDING = re.compile(
@@ -43,16 +43,17 @@ _PREFIX = re.compile(
 _MAX_WORDS = 10
 
 
-def find_sections(text: str, marked: Iterable[str] = ()) -> list[Section]:
+def find_sections(text: str, marked: Collection[str] = ()) -> list[Section]:
     """The non-empty sections of `text`. `marked` are headings that its file vouches for."""
     prefix = _PREFIX.match(text)
     begin = prefix.end() if prefix else 0
     found = _convincing(list(_known_headings(text, begin)))
+    if not found and not marked:
+        return [Section(begin, len(text))] if begin < len(text) else []
     if any(heading.name.isupper() for heading in found):
         for match in _SHOUTED.finditer(text, begin):
             found.append(_Heading(*match.span(), match[1], True))
-    if marked := set(marked):
-        found.extend(_marked_headings(text, marked))
+    found.extend(_marked_headings(text, set(marked)))
 
     headings: list[_Heading] = []
     for heading in sorted(found, key=lambda heading: (heading.start, -heading.end)):
@@ -67,6 +68,8 @@ def find_sections(text: str, marked: Iterable[str] = ()) -> list[Section]:
 
 
 def _known_headings(text: str, begin: int) -> Iterator[_Heading]:
+    if _OPENERS.isdisjoint(_CAPITALISED.findall(text)):
+        return
     position = begin
     for match in _CAPITALISED.finditer(text, begin):
         if match[0] in _OPENERS and match.start() >= position:
@@ -120,7 +123,7 @@ def _convincing(headings: list[_Heading]) -> list[_Heading]:
     """Keeps the doubtful headings only if the abstract is plainly structured."""
     if all(heading.sure for heading in headings):
         return headings
-    kinds = {heading_words.meaning(h.name) for h in headings if _is_core(h.name)}
+    kinds = {heading_words.meaning(h.name) for h in headings if h.sure or _is_core(h.name)}
     return headings if len(kinds) >= 2 else [heading for heading in headings if heading.sure]
 
 

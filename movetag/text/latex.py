@@ -18,8 +18,11 @@ _SYMBOLS = dict.fromkeys(_STYLES, "") | {
     "LaTeX": "LaTeX",
     "TeX": "TeX",
     "copyright": "©",
+    "deg": "°",
     "par": "\n\n",
     "sqrt": "√",
+    "textbraceleft": "{",
+    "textbraceright": "}",
     "textgreater": ">",
     "textless": "<",
     "textunderscore": "_",
@@ -30,22 +33,24 @@ _MATHS = re.compile(
     r"\$\$(?P<display>[^$]{1,500}+)\$\$"
     r"|(?<!\\)\$(?:(?=[^$\\^_]{0,300}+[\\^_])(?![\d.,]++ [a-z]{2})(?P<marked>[^$]{1,300}+)(?<!\\)\$"
     r"|(?P<sign>[<>=~+-]{1,2})\$"
-    r"|(?<![A-Z]\$)(?P<bare>[^\s$][^$]{0,80}+)(?<![\s\\(/])(?<!US)\$(?!\d))"
+    r"|(?!(?<=[A-Z]\$)\d)(?P<bare>[^\s$][^$]{0,80}+)(?<![\s\\(/])(?<!US)\$(?!\d))"
 )
+_DEGREES = re.compile(r"\^(?:\{\\circ\}|\\circ\b)")
 _FRACTION = re.compile(r"\\[dt]?frac\{([^{}]{1,60})\}\{([^{}]{1,60})\}")
 _TOKEN = re.compile(
-    r"""(?P<accent>\\(?:["'`^~=.]|[cuvHkr](?=[ {]) ?)(?:\{\\?[A-Za-z]\}|\\[ij]\b|[A-Za-z]))"""
-    r"|\\(?P<word>[A-Za-z]++)(?P<space> ?)|\\(?P<sign>[%&$#_{}()\[\]!/ ,;:\\-])|[{}]"
+    r"""(?P<accent>\\(?:["'`^~=.]|(?:[cuvHkr]|bar|dot|hat|tilde)(?=[ {]) ?)"""
+    r"(?:\{(?:\\[ij]|[A-Za-z])\}|\\[ij]\b|[A-Za-z]))"
+    r"|\\(?P<word>[A-Za-z]++)(?P<after>[ {]?)|\\(?P<sign>[%&$#_{}()\[\]!/ ,;:\\-])|[{}]"
 )
 _TIE = re.compile(r"(?<=[A-Za-z.])~(?=\w)|(?<=\d)~(?=[A-Za-z])")
 
 
 def to_plain(text: str, *, bibtex: bool = False) -> str:
     """Braces, ties and dashes are LaTeX in BibTeX, or where the text shows other signs of it."""
-    text, found = _MATHS.subn(lambda match: match[match.lastgroup or 0], text)
+    text, found = _MATHS.subn(lambda match: f"{{{match[match.lastgroup or 0]}}}", text)
     if not (bibtex or found or any(map(_is_command, _TOKEN.finditer(text)))):
         return text
-    text = _TOKEN.sub(_replace, _FRACTION.sub(r"(\1)/(\2)", text))
+    text = _TOKEN.sub(_replace, _FRACTION.sub(r"(\1)/(\2)", _DEGREES.sub("°", text)))
     if "~" in text:
         text = _TIE.sub(" ", text)
     if "``" in text:
@@ -62,7 +67,9 @@ def _replace(match: re.Match[str]) -> str:
         return _converter().latex_to_text(re.sub(r"\\([ij])\b", r"\1", match[0]))
     if word := match["word"]:
         symbol = _symbol(word)
-        return match[0] if symbol is None else symbol and symbol + match["space"]
+        if symbol is None:  # An unknown command with an argument most likely styles it.
+            return "" if match["after"] == "{" else match[0]
+        return symbol and symbol + match["after"].strip("{")
     if sign := match["sign"]:
         return " " if sign in _SPACES else sign if sign in "%&$#_{}" else ""
     return ""

@@ -13,31 +13,18 @@ _PLACEHOLDER = re.compile(
     r"|(?:this \w+ (?:has no|does not have an)|there is no) abstract(?: .{1,40})?)\W*+",
     re.I,
 )
-_CUES = (
-    "©",
-    "ⓒ",
-    "(c)",
-    "copyright",
-    "rights reserved",
-    "published by",
-    "abstract",
-    "database record",
-    "open access",
-    "open-access",
-    "creative commons",
-    "for permission",
-    "(contains",
-    "figure",
-    "see text",
-)
+# Most abstracts have none of these, which is much quicker to see than that no pattern matches.
+_CUES = ("©", "ⓒ", "copyright", "rights reserved", "published by", "for permission", "this work is")
+_CUES += ("this article is", "access article")
+_BRACKET_CUE = re.compile(r"[\[(](?:c\)|(?:\w++ )?abstract|psyc|contains|figure|image|table)")
 _SIGN = r"(?:[©ⓒ]|\([cC]\))"
 _YEAR = r"(?:19|20)\d\d\b"
 # These are whole notices wherever they stand.
 _TAG = (
     r"[\[(](?i:abstracts? (?:from|truncated|shortened|copyright)|\w+ abstract(?=[\])])"
     r"|psyc\w+ database record|copyright applies|contains \d+ (?:tables?|figures?|\w*notes?)\b"
-    r"|(?:figure|formula|image|table)s?(?::? see text| not available| presented))"
-    r"(?:[^()\[\]]|\([cC]\)){0,200}+[\])]\.?"
+    r"|(?:figure|image|table)s?(?::? see text| not available| presented))"
+    r"(?:[^()\[\]]|\([cC]\)){0,200}+(?:[\])]\.?|\Z)"
 )
 # These open a notice, which runs on for as long as the text reads like one.
 _OPENING = (
@@ -59,11 +46,11 @@ _LEGAL = re.compile(
 )
 _LOWER_CASE_WORD = re.compile(
     r"(?<!\S)(?!(?:of|and|the|for|by|on|et|al|part|their|authors?|employer|an?|de|und|für|trading"
-    r"|as|its|imprint|company|division)\b)[a-z]{2,}\b(?![.:@]\S)"
+    r"|as|its|imprint|company|division)\b)[^\W\d_A-ZÀ-Þ]{2,}\b(?![.:@]\S)"
 )
 _COMPANY = re.compile(
     r"\b(?:Ltd|Inc|B\.V|LLC|GmbH|AG|SAS|Limited|Press|Society|IEEE|Authors?|Author\(s\))\.? "
-    r"(?=[A-Z])"
+    r"(?=[A-Z])(?!Ltd|Inc|LLC)"
 )
 _DATED = re.compile(rf" ?{_YEAR}[,.]?")
 
@@ -76,7 +63,7 @@ def is_placeholder(text: str) -> bool:
 def remove(text: str) -> tuple[str, list[str]]:
     """Plain text without its notices, and the notices."""
     lowered = text.lower()
-    if not any(cue in lowered for cue in _CUES):
+    if not (any(map(lowered.__contains__, _CUES)) or _BRACKET_CUE.search(lowered)):
         return text, []
     kept, cut, position = [], [], 0
     for start, end in _spans(text):
@@ -108,16 +95,28 @@ def _end_of_notice(text: str, opening: re.Match[str]) -> int | None:
         dated = re.search(_YEAR, opening[0] + rest[:6])
         if not dated or before[-1] != " " or not _reads_as_notice(rest) or ")" in rest[-3:]:
             return None
-    if first and not _reads_as_notice(rest):
-        # Some exports put the notice first, with no full stop: "© 2019 Acme Ltd We tested …".
+    if not _reads_as_notice(rest) and not _start_of_prose(rest):
         if opening[0].startswith(("Published", "For")):
             return None
-        name = _COMPANY.search(rest, 0, 150) or _DATED.match(rest)
-        return end + (name.end() if name else 0)
-    end += len(rest)
-    while (clause := _CLAUSE.match(text, end)) and _reads_as_notice(clause[0]):
+        year = _DATED.match(rest)
+        return end + (year.end() if year else 0)
+    while clause := _CLAUSE.match(text, end):
+        if prose := _start_of_prose(clause[0]):
+            return end + prose
+        if not _reads_as_notice(clause[0]):
+            break
         end = clause.end()
     return end
+
+
+def _start_of_prose(clause: str) -> int | None:
+    """Some exports put the notice first, with no full stop: "© 2019 Acme Ltd We tested …"."""
+    name = _COMPANY.search(clause, 0, 150)
+    if name and _reads_as_notice(clause[: name.end()]):
+        rest = clause[name.end() :]
+        if not _LEGAL.search(rest) and len(_LOWER_CASE_WORD.findall(rest)) >= 2:
+            return name.end()
+    return None
 
 
 def _reads_as_notice(clause: str) -> bool:

@@ -10,6 +10,8 @@ from movetag.records import Result
 from movetag.text.markup import one_line
 from movetag.writers.layout import Layout, colours
 
+_LEVELS = (0, 95, 135, 175, 215, 255)  # Of red, green and blue in the 256 colours.
+
 
 def write(results: Iterable[Result], file: BinaryIO, layout: Layout) -> None:
     in_colour = layout.terminal and not os.environ.get("NO_COLOR")
@@ -37,5 +39,8 @@ def write(results: Iterable[Result], file: BinaryIO, layout: Layout) -> None:
 
 def _style(colour: str) -> str:
     """Black on the nearest of the 256 colours, which reads on light and dark terminals."""
-    red, green, blue = (max(0, round((level - 55) / 40)) for level in bytes.fromhex(colour[1:]))
+    red, green, blue = (
+        min(range(6), key=lambda step: abs(_LEVELS[step] - level))
+        for level in bytes.fromhex(colour[1:])
+    )
     return f"38;5;16;48;5;{16 + 36 * red + 6 * green + blue}"

@@ -1,5 +1,6 @@
 """Labels records with a model: batching, the limits that headings set, and offsets."""
 
+import collections
 import os
 from collections.abc import Iterable, Iterator
 
@@ -112,10 +113,12 @@ class Tagger:
 def _limits(sections: list[Section], indices: list[int]) -> list[frozenset[str]]:
     """The moves allowed to each sentence, given the index of its section."""
     has_both = {frozenset([BACKGROUND]), frozenset([OBJECTIVE])} <= {s.moves for s in sections}
+    sizes = collections.Counter(indices)
     limits = []
     for previous, index in zip([-1, *indices], indices, strict=False):
         moves = sections[index].moves
-        if moves & _OPENING and not has_both:
+        is_the_aim = moves == {OBJECTIVE} and sizes[index] == 1
+        if moves & _OPENING and not has_both and not is_the_aim:
             moves |= _OPENING  # With only one of these headings, authors put both moves under it.
         if moves and index == previous == len(sections) - 1:
             # No heading closes the last section. It runs on into registration and funding lines

@@ -46,6 +46,11 @@ def test_background_allows_objective_unless_it_has_its_own_heading():
     assert labels(tagger("Background: We aim high. Aim: Good."))[0] == "BACKGROUND"
 
 
+def test_objective_allows_background_unless_it_is_one_sentence():
+    assert labels(tagger("Aim: Few know. We aim high. Results: Good."))[0] == "BACKGROUND"
+    assert labels(tagger("Aim: Few know. Results: Good."))[0] == "OBJECTIVE"
+
+
 def test_the_last_section_may_run_on():
     assert labels(tagger("Conclusions: It rose. Funded by us.")) == ["CONCLUSIONS", "OTHER"]
     assert labels(tagger("Background: It rose. It rose.")) == ["BACKGROUND", "RESULTS"]

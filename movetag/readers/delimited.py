@@ -8,10 +8,12 @@ import re
 from collections.abc import Iterator
 from typing import TextIO
 
+from movetag.errors import InputError
 from movetag.readers import streams, table
 from movetag.records import Record
 
 _DELIMITERS = "\t,;|"
+_MAX_REREADS = 20  # Of the average line, which keeps recovery from stray quotes linear.
 # The apostrophe that keeps a spreadsheet from running a cell, as our own CSV has it.
 _GUARD = re.compile(r"^'(?=\s*[=+@-])")
 
@@ -59,11 +61,20 @@ def _rows(
 ) -> Iterator[table.Row]:
     """Reads strictly, so that a stray quote spoils one row and cannot swallow the next."""
     returned: collections.deque[tuple[int, str]] = collections.deque()
+    reread = 0
 
     def feed(block: streams.Block) -> Iterator[str]:
         while item := (returned.popleft() if returned else next(lines, None)):
             block.add(*item)
             yield item[1]
+
+    def first_line_alone(block: streams.Block) -> list[str]:
+        nonlocal reread
+        reread += len(block.lines)
+        if reread > _MAX_REREADS * (block.start + len(block.lines)):
+            raise InputError(f"from line {block.start}, too many quotes are unmatched. Mend them.")
+        returned.extendleft(reversed(list(enumerate(block.lines, block.start))[1:]))
+        return _lenient(block.lines[0], delimiter)
 
     while True:
         block, error = streams.Block(), None
@@ -71,16 +82,14 @@ def _rows(
         try:
             cells = next(reader, None)
         except csv.Error:
-            returned.extendleft(reversed(list(enumerate(block.lines, block.start))[1:]))
-            cells = _lenient(block.lines[0], delimiter)
+            cells = first_line_alone(block)
             if len(cells) < width or cells[-1].endswith("\n"):
                 error = 'The row has an unmatched quote. Close it, or double it ("").'
         else:
             if cells is None:
                 return
             if delimiter == "\t" and _are_whole_rows(block.lines, width):
-                returned.extendleft(reversed(list(enumerate(block.lines, block.start))[1:]))
-                cells = _lenient(block.lines[0], delimiter)
+                cells = first_line_alone(block)
         if not error and table.width(cells) > width:
             error = (
                 f"The row has {table.width(cells)} cells and the header {width}. "

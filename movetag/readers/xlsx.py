@@ -21,6 +21,7 @@ _DAMAGE = (
     zlib.error,
     EOFError,
     LookupError,
+    RuntimeError,
     SyntaxError,
     TypeError,
     ValueError,

@@ -23,14 +23,15 @@ _CHUNK = 1 << 16
 _TAIL = 32  # More than any record's tag, which a chunk may cut in two.
 # With a DTD named and not read, an entity such as &nbsp; is kept, where it would be an error.
 _DOCTYPE = '<!DOCTYPE record SYSTEM "unread.dtd">'
+_COMMENT_OR_TAG = re.compile(r"<!--.*?(?:-->|\Z)|<([A-Za-z][\w:.-]*)", re.S)
 _SKIPPED = frozenset(["annotation", "annotation-xml", "fig", "object-id", "table-wrap"])
 
 
 def read(text: TextIO, name: str, head: str) -> Iterator[Record]:
     format, tags, parse = _dialect(head)
     parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False, recover=True)
-    root = re.search(r"<([A-Za-z][\w:.-]*)", re.sub(r"<!--.{0,5000}?-->", "", head, flags=re.S))
-    for line, source in _elements(text, tags, root[1] if root else ""):
+    root = next(filter(None, (match[1] for match in _COMMENT_OR_TAG.finditer(head))), "")
+    for line, source in _elements(text, tags, root):
         place = f"{name}:{line}"
         try:
             element = etree.fromstring(_DOCTYPE + source, parser)

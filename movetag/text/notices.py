@@ -14,8 +14,17 @@ _PLACEHOLDER = re.compile(
     re.I,
 )
 # Most abstracts have none of these, which is much quicker to see than that no pattern matches.
-_CUES = ("©", "ⓒ", "copyright", "rights reserved", "published by", "for permission", "this work is")
-_CUES += ("this article is", "access article")
+_CUES = (
+    "©",
+    "ⓒ",
+    "copyright",
+    "rights reserved",
+    "published by",
+    "for permission",
+    "this work is",
+    "this article is",
+    "access article",
+)
 _BRACKET_CUE = re.compile(r"[\[(](?:c\)|(?:\w++ )?abstract|psyc|contains|figure|image|table)")
 _SIGN = r"(?:[©ⓒ]|\([cC]\))"
 _YEAR = r"(?:19|20)\d\d\b"

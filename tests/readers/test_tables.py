@@ -74,6 +74,11 @@ def test_a_broken_row_spoils_no_other(read, row, cause):
     ]
 
 
+def test_a_file_full_of_stray_quotes_is_refused(read):
+    with pytest.raises(movetag.InputError, match="too many quotes"):
+        read("a.csv", "Title,Abstract\n" + 'x","y\n' * 500)
+
+
 def test_tab_files_that_quote_nothing(read):
     records = read("a.txt", 'PT\tTI\tAB\nJ\t"Hi" there\ta\nJ\t"Open\tb\nJ\tShut"\tc\n')
     assert [r.title for r in records] == ['"Hi" there', '"Open', 'Shut"']

@@ -67,9 +67,11 @@ def _open(path: str) -> Iterator[IO[bytes] | gzip.GzipFile]:
     file, member = locate(path)
     try:
         if file.suffix == ".zip":
-            with zipfile.ZipFile(file) as archive:
-                with archive.open(_choose(file, archive.namelist(), member)) as stream:
-                    yield stream
+            with (
+                zipfile.ZipFile(file) as archive,
+                archive.open(_choose(file, archive.namelist(), member)) as stream,
+            ):
+                yield stream
         else:
             with gzip.open(file) if file.suffix == ".gz" else file.open("rb") as plain:
                 yield plain

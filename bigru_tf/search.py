@@ -1,6 +1,7 @@
 """The paper's search: trains each pair of filters and GRU units, and chooses on dev.
 
-Usage: python -m bigru_tf.search --config=bigru_paper --data=DIR|NAME --workdir=DIR [--config.FIELD=VALUE]
+Usage: python -m bigru_tf.search --config=bigru_paper --data=DIR|NAME --workdir=DIR
+           [--config.FIELD=VALUE]...
 
 Each run has a folder of its own in the workdir. The same command resumes the search.
 """

@@ -28,7 +28,7 @@ class _BertPipeline(Pipeline):
 
 
 class MaskedSentencePipeline(_BertPipeline):
-    """A content row is the sentence alone. A context row is its abstract with `aaa`s in its place."""
+    """A content row is the sentence alone; a context row, its abstract with `aaa`s in its place."""
 
     def __init__(
         self,

@@ -1,6 +1,7 @@
 """Trains a BERT model, exports it and scores the export. The same command resumes a run.
 
-Usage: python -m msm_tf.train --config=msm_paper --data=DIR|NAME --workdir=DIR [--config.FIELD=VALUE]
+Usage: python -m msm_tf.train --config=msm_paper --data=DIR|NAME --workdir=DIR
+           [--config.FIELD=VALUE]...
 """
 
 from movetag.training import binaries

@@ -102,18 +102,17 @@ def _report(scores: dict[str, Any]) -> str:
     for name, targets in scores["label_map"].items():
         lines.append(f"  {name} -> {targets if isinstance(targets, str) else ' or '.join(targets)}")
     lines += ["", reports.table(scores), ""]
-    titles = {"accuracy": "accuracy", "weighted_f1": "weighted F1"}
     for key, (low, high) in scores["intervals"].items():
-        value = metrics.headline(scores, key)
-        lines.append(
-            f"{titles[key]}: {100 * value:.2f} (95% interval {100 * low:.2f} to {100 * high:.2f})"
-        )
+        lines.append(_with_interval(key, metrics.headline(scores, key), low, high, ".2f"))
     lines.append(f"calibration error: {scores['calibration_error']:.3f}")
     if compared := scores.get("compared"):
         lines.append(f"\nLead over {compared['model']}:")
         for key, (low, high) in compared["lead_intervals"].items():
             lead = metrics.headline(scores, key) - metrics.headline(compared, key)
-            lines.append(
-                f"{titles[key]}: {100 * lead:+.2f} (95% interval {100 * low:+.2f} to {100 * high:+.2f})"
-            )
+            lines.append(_with_interval(key, lead, low, high, "+.2f"))
     return "\n".join(lines)
+
+
+def _with_interval(key: str, value: float, low: float, high: float, form: str) -> str:
+    shown = (format(100 * figure, form) for figure in (value, low, high))
+    return "{}: {} (95% interval {} to {})".format(key.replace("_f1", " F1"), *shown)

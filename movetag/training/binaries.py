@@ -7,7 +7,7 @@ import importlib
 import importlib.util
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
@@ -21,7 +21,7 @@ from movetag.training import config as configs
 from movetag.training import engine, splits
 from movetag.training.workdir import Workdir
 
-_DEFINE_BY_TYPE = {
+_DEFINE_BY_TYPE: dict[type, Callable[..., object]] = {
     bool: flags.DEFINE_bool,
     int: flags.DEFINE_integer,
     float: flags.DEFINE_float,

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import runpy
 import traceback
 from collections.abc import Sequence
@@ -108,7 +109,10 @@ def load(name: str) -> ConfigDict:
     except Exception as error:  # It is the user's program, and may raise anything.
         frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
         place = f"{path}:{frames[-1].lineno}" if frames else path
-        raise UsageError(f"{place}: {error}") from None
+        # ml_collections lists every field and value in its complaint about an unknown one.
+        unknown = re.search(r'Key "(\w+)" does not exist', str(error))
+        reason = f"no config field {unknown[1]!r}. --help lists them." if unknown else error
+        raise UsageError(f"{place}: {reason}") from None
     if not isinstance(config, ConfigDict) or "family" not in config:
         raise UsageError(f"{path} needs a get_config() that edits a family's default_config().")
     return config.lock()

@@ -79,6 +79,6 @@ def _check_sizes(abstracts: Sequence[Abstract]) -> None:
         size = len("\n".join(abstract.sentences).encode())
         if size > contract.MAX_BYTES or len(abstract.sentences) > contract.MAX_SENTENCES:
             raise InputError(
-                f"{abstract.place}: this abstract is past the limit of {contract.MAX_BYTES:,} bytes "
-                f"or {contract.MAX_SENTENCES:,} sentences. Put a blank line between abstracts."
+                f"{abstract.place}: this abstract is past the limit of {contract.MAX_BYTES:,} "
+                f"bytes or {contract.MAX_SENTENCES:,} sentences. Split it with a blank line."
             )

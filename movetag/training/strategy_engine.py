@@ -35,8 +35,12 @@ class StrategyEngine(Engine):
     def agree(self, step: int) -> bool:
         if not _has_workers(self._strategy):
             return True
-        steps = self._strategy.run(lambda: tf.constant([step], tf.int64))
-        return bool(np.all(self._strategy.gather(steps, 0) == step))
+
+        @tf.function(autograph=False)
+        def steps() -> tf.Tensor:
+            return self._strategy.gather(self._strategy.run(lambda: tf.constant([step])), 0)
+
+        return bool(np.all(steps() == step))
 
     def attach(self, model: keras.Model, config: ConfigDict, total_steps: int) -> None:
         self.model, self._config = model, config
@@ -115,7 +119,9 @@ class StrategyEngine(Engine):
             only = tf.nest.map_structure(lambda x: x[0], parts)
             return only["places"], self.model(only["inputs"], training=False)
 
-        return self._strategy.gather(self._strategy.run(replica_forward, (batch,)), 0)
+        places, logits = self._strategy.run(replica_forward, (batch,))
+        # Given a tuple, `gather` silently returns the first replica's part.
+        return self._strategy.gather(places, 0), self._strategy.gather(logits, 0)
 
     def _distribute(self, batches: Batches, plan: Plan, parts: int) -> Any:
         """Gives each replica tensors [parts, B, …] of its own."""

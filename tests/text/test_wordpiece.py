@@ -13,7 +13,7 @@ def reference(vocabulary, lowercase):
     )
     tokenizer.normalizer = tokenizers.normalizers.BertNormalizer(lowercase=lowercase)
     tokenizer.pre_tokenizer = tokenizers.pre_tokenizers.BertPreTokenizer()
-    return tokenizer
+    return tokenizer.compile()
 
 
 @pytest.mark.parametrize(

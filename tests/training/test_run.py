@@ -80,7 +80,7 @@ def test_a_taught_mixture_scores_each_corpus_with_its_own_mapping(exports, tmp_p
     tiny.write_corpus(tmp_path / "plain")
     tiny.write_corpus(tmp_path / "own", (10, 3, 4), RENAMED)
     (tmp_path / "raw.jsonl").write_text(
-        '{"abstract": "Methods: Adults were given tea. It fell."}\n' * 3
+        '{"abstract": "<p>Adults were given tea. It fell.</p>"}\n' * 3
     )
     mapping = {"study design": "OBJECTIVE", "outcome": ("RESULTS", "CONCLUSIONS")}
     config = tiny.config(

@@ -10,10 +10,11 @@ def get_config() -> ConfigDict:
     config = default_config()
     config.labels = ("BACKGROUND", "OBJECTIVE", "METHODS", "RESULTS", "CONCLUSIONS", "OTHER")
     config.corpora = (
-        {"name": "rct", **_FROM_HEADINGS},
+        {"name": "rct", "weight": 1.5, **_FROM_HEADINGS},
         {"name": "structured", "weight": 0.7, **_FROM_HEADINGS},
         {
             "name": "coda19",
+            "weight": 0.7,
             "test": "test_expert",
             "label_map": {"purpose": "OBJECTIVE", "method": "METHODS", "finding": _FINDING},
         },
@@ -36,8 +37,8 @@ def get_config() -> ConfigDict:
     )
 
     config.backbone = "hf://sentence-transformers/all-MiniLM-L6-v2"
-    config.embedding_dim = 96
-    config.filters = 128
+    config.embedding_dim = 88
+    config.filters = 160
     config.units = 96
     config.mean_pooling = True
     config.skip_connection = True
@@ -45,10 +46,12 @@ def get_config() -> ConfigDict:
     config.dropout = 0.3
     config.word_dropout = 0.15
 
-    config.epochs = 4
+    config.epochs = 5
     config.learning_rate = 3e-3
     config.schedule = "cosine"
     config.warmup_share = 0.02
+    # A large epsilon slows the vectors of rare pieces, which otherwise memorise the small corpora.
+    config.adam_epsilon = 2e-4
     config.clip_norm = 1.0
     config.select_by = "accuracy"
     config.calibrate = True

@@ -35,4 +35,5 @@ def dispatch(argv: Sequence[str]) -> int:
 
 
 def main() -> None:
+    console.skip_imports("jax", "matplotlib.pyplot", "sklearn")
     console.run(dispatch)

@@ -40,6 +40,12 @@ def prepare_process() -> None:
             ctypes.CDLL(None).mallopt(option, megabytes << 20)
 
 
+def skip_imports(*modules: str) -> None:
+    """Hides modules that TensorFlow and Keras import if they can, at a cost of seconds."""
+    for module in modules:
+        sys.modules.setdefault(module, None)  # type: ignore[arg-type]
+
+
 def run(command: Callable[[Sequence[str]], int]) -> NoReturn:
     """Runs `command` on the command line's arguments and exits with its status."""
     prepare_process()

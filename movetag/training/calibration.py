@@ -35,12 +35,17 @@ def count_transitions(examples: Sequence[Example]) -> list[list[float]]:
 
 
 def fit_temperature(scores: np.ndarray, allowed: np.ndarray) -> float:
-    """The temperature at which the gold label sets are likeliest."""
+    """The temperature at which confidence best predicts whether the label is right.
+
+    The likelihood of the gold set would not do: it sums over the set, and confidence is the
+    probability of one label.
+    """
+    correct = allowed[np.arange(len(scores)), scores.argmax(1)]
+    margins = scores - scores.max(1, keepdims=True)
 
     def loss(temperature: float) -> float:
-        scaled = scores / temperature
-        gold = np.logaddexp.reduce(np.where(allowed, scaled, -np.inf), axis=1)
-        return float((np.logaddexp.reduce(scaled, axis=1) - gold).mean())
+        confidence = 1 / np.exp(margins / temperature).sum(1)
+        return float(np.mean((confidence - correct) ** 2))
 
     return float(min(_TEMPERATURES, key=loss))
 

@@ -15,6 +15,8 @@ def main():
     family, event, export, *flags = sys.argv[1:]
     console.prepare_process()
     os.environ["KERAS_BACKEND"] = "jax" if "--backend=jax" in flags else "tensorflow"
+    unused = ["jax"] if os.environ["KERAS_BACKEND"] == "tensorflow" else []
+    console.skip_imports("matplotlib.pyplot", "sklearn", *unused)
     from movetag.training import loop, run
 
     if event != "none":

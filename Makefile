@@ -8,7 +8,7 @@ demo: $(READY)
 	@$(BIN)/movetag predict examples/abstract.txt
 
 test: $(READY)
-	$(BIN)/pytest $(PYTEST_FLAGS)
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(PYTEST_FLAGS)
 
 lint: $(READY)
 	$(BIN)/ruff check

@@ -1,4 +1,4 @@
-"""Runs the manual. `sh` and `python` blocks must work here; `bash` blocks need more than a test has."""
+"""Runs the manual: `sh` and `python` blocks must work, and `bash` blocks need more than a test."""
 
 import importlib
 import os

@@ -33,6 +33,13 @@ def test_two_mirrored_replicas_end_like_one(one_replica, tmp_path):
     runs.assert_same_end(expected, tmp_path, 1e-5)
 
 
+@pytest.mark.parametrize("one_replica", ["msm_paper"], indirect=True)
+def test_replicas_xla_and_accumulation_work_together(one_replica, tmp_path):
+    command, expected = one_replica
+    runs.succeed(command(tmp_path, "--devices=CPU:0,CPU:1", xla=True, accumulation_steps=2))
+    runs.assert_same_end(expected, tmp_path, 1e-4)
+
+
 def test_two_workers_end_like_one_replica_and_only_the_chief_writes(one_replica, tmp_path):
     command, expected = one_replica
     with runs.workers(*[command(tmp_path, export=True)] * 2) as processes:

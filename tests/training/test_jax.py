@@ -52,6 +52,7 @@ def test_jax_accumulates_and_resumes_to_tensorflows_weights(corpus, tmp_path):
     """Both start from one export's weights, since the backends draw different random numbers."""
     binaries.train(tiny.config("bigru_cnn", epochs=1), str(corpus), tmp_path / "start")
     same = {"dropout": 0.0, "init_from": str(tmp_path / "start"), "clip_norm": 0.1}
+    same |= {"schedule": "linear", "weight_decay": 0.1}
     binaries.train(tiny.config("bigru_cnn", **same), str(corpus), tmp_path / "tensorflow")
 
     def command(event):

@@ -7,14 +7,17 @@ import tensorflow as tf
 
 @dataclasses.dataclass(frozen=True)
 class Decoder:
-    temperature: float = 1.0
+    # [K]. A sentence's scores are divided by that of its likeliest label, which stays likeliest.
+    temperatures: list[float] | None = None
     order_weight: float = 0.0  # of `transitions`; with 0 each sentence gets its likeliest label
     # Log-probabilities [K + 1, K + 1], from row to column. Index K is the abstract's start and end.
     transitions: list[list[float]] | None = None
 
     def __call__(self, scores: tf.Tensor, counts: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         """Scores [B, S, K] and sentence counts [B] -> probabilities [B, S, K] and labels [B, S]."""
-        log_probabilities = tf.nn.log_softmax(scores / self.temperature)
+        if self.temperatures:
+            scores /= tf.gather(self.temperatures, tf.argmax(scores, -1))[:, :, None]
+        log_probabilities = tf.nn.log_softmax(scores)
         if self.order_weight:
             transitions = self.order_weight * tf.constant(self.transitions)
             labels = viterbi(log_probabilities, counts, transitions)

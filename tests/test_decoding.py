@@ -5,7 +5,7 @@ import pytest
 import tensorflow as tf
 
 from movetag.data.labels import Example
-from movetag.decoding import viterbi
+from movetag.decoding import Decoder, viterbi
 from movetag.training import calibration
 from tests import tiny
 
@@ -34,10 +34,12 @@ def test_dev_chooses_the_order_weight_and_confidence_follows_the_label():
     np.testing.assert_allclose(outcomes.confidence[:2], [0.9, 0.4], rtol=1e-5)
 
 
-def test_the_temperature_undoes_overconfidence():
+def test_temperatures_undo_each_labels_overconfidence():
     random = np.random.default_rng(0)
-    logits = 2 * random.normal(size=(5000, 4))
+    logits = 2 * random.normal(size=(6000, 3))
     gold = (logits + random.gumbel(size=logits.shape)).argmax(1)
-    assert calibration.fit_temperature(2 * logits, np.eye(4)[gold] > 0) == pytest.approx(
-        2, rel=0.06
-    )
+    distorted = logits * np.array([1, 2, 0.5])[logits.argmax(1), None]
+    temperatures = calibration.fit_temperatures(distorted, np.eye(3)[gold] > 0)
+    assert temperatures == pytest.approx([1, 2, 0.5], rel=0.08)
+    probabilities, _ = Decoder(temperatures)(tf.constant([distorted], tf.float32), [6000])
+    np.testing.assert_allclose(probabilities[0], tf.nn.softmax(logits), atol=0.04)

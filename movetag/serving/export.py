@@ -37,7 +37,7 @@ def export(
     with files.atomic_path(folder) as scratch:
         archive.write_out(str(scratch), verbose=False)
         header = {"format_version": store.FORMAT_VERSION, "labels": blueprint.labels}
-        choices = {"temperature": decoder.temperature, "order_weight": decoder.order_weight}
+        choices = {"temperatures": decoder.temperatures, "order_weight": decoder.order_weight}
         files.write_json(scratch / store.METADATA, {**header, **metadata, **choices})
         blueprint.write(scratch / BLUEPRINT)
         warmup.write_warmup(scratch)

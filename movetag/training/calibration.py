@@ -1,4 +1,4 @@
-"""Chooses the temperature and the weight of label order on dev, and scores the result."""
+"""Chooses the temperatures and the weight of label order on dev, and scores the result."""
 
 import dataclasses
 from collections.abc import Mapping, Sequence
@@ -13,6 +13,7 @@ from movetag.data.labels import Example
 from movetag.decoding import Decoder
 
 _TEMPERATURES = np.geomspace(0.25, 4, 141)
+_MIN_SENTENCES = 200
 _ORDER_WEIGHTS = (0.0, 0.1, 0.25, 0.5, 0.75, 1.0)
 
 
@@ -34,18 +35,27 @@ def count_transitions(examples: Sequence[Example]) -> list[list[float]]:
     return np.log(counts / counts.sum(1, keepdims=True)).tolist()
 
 
-def fit_temperature(scores: np.ndarray, allowed: np.ndarray) -> float:
-    """The temperature at which confidence best predicts whether the label is right.
+def fit_temperatures(scores: np.ndarray, allowed: np.ndarray) -> list[float]:
+    """For the sentences with each likeliest label, the temperature that best explains their gold.
 
-    The likelihood of the gold set would not do: it sums over the set, and confidence is the
-    probability of one label.
+    One temperature is not enough: a model can be too sure of OBJECTIVE and yet right about METHODS.
+    A label with few sentences gets the temperature of them all.
     """
-    correct = allowed[np.arange(len(scores)), scores.argmax(1)]
-    margins = scores - scores.max(1, keepdims=True)
+    overall = _fit_temperature(scores, allowed)
+    groups = (scores.argmax(1) == label for label in range(scores.shape[1]))
+    return [
+        _fit_temperature(scores[group], allowed[group])
+        if group.sum() >= _MIN_SENTENCES
+        else overall
+        for group in groups
+    ]
 
+
+def _fit_temperature(scores: np.ndarray, allowed: np.ndarray) -> float:
     def loss(temperature: float) -> float:
-        confidence = 1 / np.exp(margins / temperature).sum(1)
-        return float(np.mean((confidence - correct) ** 2))
+        scaled = scores / temperature
+        gold = np.logaddexp.reduce(np.where(allowed, scaled, -np.inf), axis=1)
+        return float((np.logaddexp.reduce(scaled, axis=1) - gold).mean())
 
     return float(min(_TEMPERATURES, key=loss))
 
@@ -59,11 +69,11 @@ def tune(
 ) -> Tuned:
     """`scores` [N, K] holds the sentences of every dev corpus, in order."""
     allowed = np.concatenate([e.allowed for examples in dev.values() for e in examples])
-    temperature = fit_temperature(scores, allowed) if config.calibrate else 1.0
+    temperatures = fit_temperatures(scores, allowed) if config.calibrate else None
     ends = np.cumsum([sum(len(e.sentences) for e in examples) for examples in dev.values()])
     candidates = []
     for weight in _ORDER_WEIGHTS if transitions else (0.0,):
-        decoder = Decoder(temperature, weight, transitions)
+        decoder = Decoder(temperatures, weight, transitions)
         results = {
             name: metrics.score(decode(decoder, labels, examples, part))
             for (name, examples), part in zip(dev.items(), np.split(scores, ends), strict=False)

@@ -40,7 +40,7 @@ def test_a_run_learns_any_labels_stops_early_and_exports_its_best_epoch(tmp_path
     assert record["epoch"] == np.argmax(dev) + 1
     assert results["dev"]["own"]["weighted"]["f1"] == max(dev)
     np.testing.assert_equal(export.read_weights(workdir / "export" / "1"), best)
-    assert loading.open_model(workdir).metadata["temperature"] != 1
+    assert loading.open_model(workdir).metadata["temperatures"][0] != 1
     (events,) = (workdir / "tensorboard").iterdir()
     assert b"dev/weighted_f1" in events.read_bytes()
 

@@ -10,6 +10,7 @@ def get_config() -> ConfigDict:
     config.word_dropout = 0.15
     config.batch_size = 8
     config.learning_rate = 2e-3
+    config.adam_epsilon = 2e-4
     config.epochs = 20
     config.patience = 5
     config.calibrate = True

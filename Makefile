@@ -8,15 +8,15 @@ demo: $(READY)
 	@$(BIN)/movetag predict examples/abstract.txt
 
 test: $(READY)
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(PYTEST_FLAGS)
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder $(PYTEST_FLAGS)
 
 lint: $(READY)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 
-wheel-check: $(READY)
-	tests/check_install.sh wheel
+wheel-check:
+	PYTHON=$(PYTHON) tests/check_install.sh wheel
 
 bazel-test: $(READY)
 	PATH="$(CURDIR)/$(BIN):$$PATH" bazel test $(BAZEL_FLAGS) $(or $(TARGETS),//...)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs movetag into a new environment outside the checkout, from a wheel or from the checkout's
+# Installs the last commit into a new environment outside the checkout, from a wheel or from its
 # git URL, and uses it there. Versions come from the ranges in pyproject.toml, not from the pins.
 set -euo pipefail
 checkout=$(cd "$(dirname "$0")/.." && pwd)
@@ -7,22 +7,23 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 
+"${PYTHON:-python3}" -m venv env
 case "${1:-}" in
   wheel)
-    "$checkout/.venv/bin/python" -m build --outdir dist "$checkout" >/dev/null
+    git clone --quiet "$checkout" clone
+    env/bin/pip wheel --quiet --no-deps --wheel-dir dist ./clone
     source=$(echo dist/*.whl) ;;
   git) source="git+file://$checkout" ;;
   *) echo "usage: $0 wheel|git" >&2; exit 2 ;;
 esac
-(cd "$checkout" && .venv/bin/python -c "
-import pathlib
-from tests import tiny
-tiny.write_corpus(pathlib.Path('$scratch/corpus'))
-tiny.write_backbone('$scratch/backbone')")
-
-"$checkout/.venv/bin/python" -m venv env
 env/bin/pip install --quiet --no-compile "$source"
 unset PYTHONPATH PYTHONDONTWRITEBYTECODE
+
+cp "$checkout/tests/tiny.py" .
+env/bin/python -c "
+import pathlib, tiny
+tiny.write_corpus(pathlib.Path('corpus'))
+tiny.write_backbone('backbone')"
 
 echo "Falls are common. We randomised 200 adults to exercise or rest. Falls halved." >abstract.txt
 env/bin/movetag predict abstract.txt --output=moves.html

@@ -6,6 +6,12 @@ from tests import tiny
 console.prepare_process()
 
 
+def pytest_collection_modifyitems(items):
+    """The slowest files go first, so that the parallel workers finish together."""
+    slowest = ("test_distributed.py", "test_jax.py", "test_docs.py", "test_interruption.py")
+    items.sort(key=lambda item: item.path.name not in slowest)
+
+
 @pytest.fixture(scope="session")
 def shared():
     folder = tiny.ROOT.parent / "shared"

@@ -23,7 +23,7 @@ def test_it_labels_an_abstract_from_outside_medicine():
     result = tagger((tiny.ROOT / "examples" / "abstract.txt").read_text())
     expected = [MOVES[i] for i in (0, 0, 1, 2, 2, 3, 3, 4)]
     assert [sentence.label for sentence in result.sentences] == expected
-    registered = tagger(f"{result.text} ClinicalTrials.gov number, NCT00000001.")
+    registered = tagger(f"{result.text} NCT00000001.")
     assert registered.sentences[-1].label == OTHER
 
 

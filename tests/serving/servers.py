@@ -1,6 +1,7 @@
 """Starts a model server as deploy/ does, and compares predictions."""
 
 import contextlib
+import os
 import socket
 import subprocess
 import sys
@@ -54,7 +55,9 @@ def serve(command, base_paths, scratch):
     log = scratch / "server.log"
     with log.open("w") as output:
         arguments = [f"--{name}={value}" for name, value in flags.items()]
-        server = subprocess.Popen([*command, *arguments], stdout=output, stderr=output)
+        # Bazel keeps a script's own folder off the path, and the stand-in imports its neighbour.
+        env = {**os.environ, "PYTHONSAFEPATH": ""}
+        server = subprocess.Popen([*command, *arguments], stdout=output, stderr=output, env=env)
     try:
         deadline = time.monotonic() + 180
         while not all(is_available(f"{url}/{name}") for name in base_paths):

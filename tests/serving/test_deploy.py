@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from pathlib import Path
 import shutil
 import subprocess
 import sys
@@ -52,13 +53,13 @@ def test_compose_mounts_what_the_flags_and_configs_name():
     mounts = {}
     for volume in servers.service()["volumes"]:
         source, target, mode = re.sub(r"\$\{\w+:-(.*?)\}", r"\1", volume).split(":")
-        mounts[target] = (servers.DEPLOY / source).resolve()
+        mounts[target] = Path(os.path.normpath(servers.DEPLOY / source))
         assert mode == "ro"
     flags = servers.compose_flags()
     [model] = servers.model_config().model_config_list.config
     assert mounts[flags["model_config_file"]] == servers.DEPLOY / "models.config"
     assert mounts[flags["batching_parameters_file"]] == servers.DEPLOY / "batching.config"
-    assert mounts[model.base_path] == store.BUNDLED.resolve()
+    assert mounts[model.base_path] == store.BUNDLED
     assert f"localhost:{flags['rest_api_port']}/v1/models/{model.name}" in DOCS
 
 

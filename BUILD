@@ -95,7 +95,7 @@ py_library(
         exclude = ["tests/**/test_*.py"],
     ),
     data = [
-        "Makefile",
+        "LICENSE",
         "README.md",
         "pyproject.toml",
     ] + glob(

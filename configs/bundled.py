@@ -1,3 +1,11 @@
+"""The model inside the package: a small Word-BiGRU on WordPieces, trained on six corpora.
+
+76 to 91% accuracy by corpus (docs/model-card.md), in 20 minutes on 2 cores of an AMD EPYC:
+
+python -m bigru_tf.train --config=bundled --workdir=runs/bundled \\
+    --data=../shared/corpora
+"""
+
 from ml_collections import ConfigDict
 
 from bigru_tf.config import default_config

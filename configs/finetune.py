@@ -1,3 +1,11 @@
+"""Trains on from the bundled model, for a small corpus with any labels.
+
+82.8 weighted F1 on the nicta test split, in 3 minutes on 2 cores of an AMD EPYC:
+
+python -m bigru_tf.train --config=finetune --workdir=runs/finetune \\
+    --data=../shared/corpora/nicta
+"""
+
 from ml_collections import ConfigDict
 
 from bigru_tf.config import default_config

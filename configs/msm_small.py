@@ -1,3 +1,11 @@
+"""The Masked Sentence Model on a BERT of two layers, sized for a laptop.
+
+89.9 weighted F1 on the cleaned rct test split, in 20 minutes on 2 cores of an AMD EPYC:
+
+python -m msm_tf.train --config=msm_small --workdir=runs/msm_small \\
+    --data=../shared/corpora/rct
+"""
+
 from ml_collections import ConfigDict
 
 from msm_tf.config import default_config

@@ -3,11 +3,11 @@
 import json
 import os
 import re
-from pathlib import Path
 import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import grpc
 import pytest

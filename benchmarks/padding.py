@@ -44,7 +44,7 @@ class PaddedWordBiGRU(WordBiGRU):
     def call(self, inputs: dict[str, tf.Tensor], training: bool = False) -> tf.Tensor:
         ids, mask = inputs["token_ids"], inputs["sentence_mask"]
         words = self.convolution(self.embedding(ops.reshape(ids, (-1, ids.shape[2]))))
-        sentences = ops.reshape(ops.max(words, 1), (-1, ids.shape[1], words.shape[2]))
+        sentences = ops.reshape(ops.max(words, 1), (-1, mask.shape[1], words.shape[2]))
         context = self.bigru(self.sentence_dropout(sentences, training=training), mask=mask > 0)
         position = ops.cast(ops.cumsum(mask, 1), "float32")[:, :, None]
         features = ops.concatenate([self.context_dropout(context, training=training), position], -1)
